@@ -9,6 +9,7 @@ import pytest
 from probes import CAR, CONTINUOUS_CAR, GRID, TINY, assert_same_seed, tiny_run
 
 import mcrl
+from mcrl import plots
 from mcrl.agents.base import settings_class
 from mcrl.agents.dqn import DQN, DQNSettings
 from mcrl.aids.base import Aid
@@ -149,3 +150,43 @@ def test_any_function_and_any_snapshot_can_be_scored(grid_run):
         mcrl.evaluate(lambda obs: 7, env=CAR)
     with pytest.raises(TypeError, match="name its env"):
         mcrl.evaluate(lambda obs: 0)
+
+
+WALLED = {"env": GRID, "env_options": {"map": "S#G\n..."}, "episodes": 30}
+MOVES_LEFT = {0: 4, 3: 3, 4: 2, 5: 1, 2: 0}  # the wall is state 1
+
+
+@pytest.mark.parametrize(
+    "potential",
+    [
+        lambda state: -MOVES_LEFT[state],
+        lambda state: -MOVES_LEFT.get(state),
+        lambda state: -MOVES_LEFT.get(state, np.inf),
+        lambda state: np.log(state in MOVES_LEFT, dtype=float) - MOVES_LEFT.get(state, 0),
+    ],
+    ids=["missing", "none", "infinite", "warning"],
+)
+@pytest.mark.filterwarnings("error")
+def test_a_potential_need_not_know_the_states_that_no_episode_meets(potential, tmp_path):
+    run = mcrl.train("q-learning", shaping=potential, **WALLED)
+    whole = mcrl.train("q-learning", shaping=lambda state: -MOVES_LEFT.get(state, 9), **WALLED)
+    np.testing.assert_array_equal(run.snapshots["q"], whole.snapshots["q"])
+    kept = mcrl.load(run.save(tmp_path)).history.aid_at[-1, 0] / run.recipe.shaping_scale
+    np.testing.assert_array_equal(kept, [-4, np.nan, 0, -3, -2, -1])
+
+
+def test_a_potential_that_fails_on_a_state_that_is_met_stops_the_training():
+    with pytest.raises(KeyError, match="3"):
+        mcrl.train("q-learning", shaping=lambda state: {0: -1}[state], **WALLED)
+
+
+def test_an_agent_that_does_not_know_the_walls_is_saved_and_drawn(tmp_path):
+    class Listed(ExpectedSarsa):
+        def setup(self):
+            self.q = {state: np.zeros(4) for state in MOVES_LEFT}
+
+    maps = mcrl.load(mcrl.train(Listed, seeds=2, **WALLED).save(tmp_path)).maps
+    for each in maps:
+        assert np.isnan(each).tolist() == [[state == 1 for state in range(6)]] * 2
+    assert maps.actions[:, 0].tolist() == [1, 1]  # down, round the wall
+    assert plots.policy_map(mcrl.load(tmp_path)).axes[0].texts

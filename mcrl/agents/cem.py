@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from mcrl.agents.base import Agent, Settings, State
-from mcrl.parts.bounds import Fraction, Needs, Positive, Several, Size, Weight
+from mcrl.parts.bounds import CONTINUOUS_ACTIONS, Fraction, Positive, Several, Size, Weight
 from mcrl.parts.features import Features
 from mcrl.parts.spaces import UnitBox, choices
 from mcrl.parts.streams import generator
@@ -22,9 +22,7 @@ class CEMSettings(Settings):
     """Units in the one hidden layer."""
     biases: bool = True
     """Give the hidden units biases."""
-    output_scale: Annotated[
-        Positive, Needs("continuous actions", lambda s: s.continuous_actions)
-    ] = 1.0
+    output_scale: Annotated[Positive, CONTINUOUS_ACTIONS] = 1.0
     """Continuous actions are the network's output times this."""
     candidates: Several = 100
     """Policies tried in each generation."""

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from mcrl.agents.base import Settings
 from mcrl.agents.neural import NeuralAgent, Numbers, detached
-from mcrl.parts.bounds import Count, Fraction, Needs, Positive, Rate, Size, Steps
+from mcrl.parts.bounds import CONTINUOUS, Count, Fraction, Needs, Positive, Rate, Size, Steps
 from mcrl.parts.exploration import EpsilonGreedy, EpsilonSettings
 from mcrl.parts.features import Features
 from mcrl.parts.networks import Network, picked, squared_error, tensor
@@ -28,7 +28,7 @@ class DQNSettings(EpsilonSettings, Settings):
     """Build Q from a state's value and each action's advantage."""
     hidden: Size = 64
     """Units in each of the two hidden layers."""
-    standardize: Annotated[bool, Needs("continuous states", lambda s: s.continuous_states)] = False
+    standardize: Annotated[bool, CONTINUOUS] = False
     """Scale every input by the mean and spread seen so far, even where it has bounds."""
     learning_rate: Rate = 2e-3
     """Adam's step size at the start. It falls to 0 over the budget."""

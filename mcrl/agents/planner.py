@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 from scipy.special import expit
 
 from mcrl.agents.base import Agent, Settings, State
-from mcrl.parts.bounds import Bounds, Corner, Fraction, Needs, Rate, Size, Steps
+from mcrl.parts.bounds import CONTINUOUS, DISCRETE, Bounds, Corner, Fraction, Rate, Size, Steps
 from mcrl.parts.lattice import Lattice
 from mcrl.parts.spaces import Grid, UnitBox, choices, covered, limits
 from mcrl.parts.streams import Streams
@@ -21,8 +21,6 @@ MOST_AXES, MOST_ACTIONS = 3, 32
 FITTED_POINTS = 1600  # a model is smoother than its values, so it needs far fewer points
 HORIZON = 100  # steps that the explorer looks ahead
 ANY = -1  # in place of an action, where the explorer has no preference
-CONTINUOUS = Needs("continuous observations", lambda s: s.continuous_states)
-DISCRETE = Needs("discrete observations", lambda s: not s.continuous_states)
 
 
 @dataclass(frozen=True)

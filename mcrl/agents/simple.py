@@ -14,6 +14,7 @@ import numpy as np
 from gymnasium.spaces import Box
 
 from mcrl.agents.base import Agent, Settings, State, settings_class
+from mcrl.parts.spaces import where_defined
 from mcrl.parts.streams import generator
 from mcrl.parts.transition import Array, Transition
 from mcrl.worlds.adapter import legal
@@ -135,8 +136,12 @@ class Stack(Agent):
     def values(self, obs: Array) -> Array | None:
         if self.simple.value is SimpleAgent.value:
             return None
+
+        def values_to(copy: SimpleAgent, states: Array) -> Array:
+            return np.array([copy.value(self.plain(each)) for each in states], float)
+
         rows = zip(self.copies, obs, strict=True)
-        return np.array([[copy.value(self.plain(each)) for each in row] for copy, row in rows])
+        return np.array([where_defined(partial(values_to, copy), row) for copy, row in rows])
 
     def state_dict(self) -> State:
         """Each seed's attributes as JSON text, padded with zeros, and a NaN if any holds one."""

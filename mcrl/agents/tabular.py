@@ -7,13 +7,11 @@ import numpy as np
 from gymnasium.spaces import Discrete
 
 from mcrl.agents.base import Agent, Settings, State
-from mcrl.parts.bounds import Bounds, Corner, Fraction, Needs, Rate, Size
+from mcrl.parts.bounds import CONTINUOUS, Bounds, Corner, Fraction, Rate, Size
 from mcrl.parts.exploration import FALLING, REACHED, EpsilonGreedy, EpsilonSettings
 from mcrl.parts.returns import td_target
 from mcrl.parts.spaces import Grid, choices, covered, remembering
 from mcrl.parts.transition import Array, Transition
-
-CONTINUOUS = Needs("continuous observations", lambda s: s.continuous_states)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Any
 from gymnasium.vector import VectorEnv
 
 from mcrl.aids.base import Aid
+from mcrl.parts.spaces import where_defined
 from mcrl.parts.transition import Array
 from mcrl.worlds.stacked import Info
 
@@ -19,6 +20,8 @@ def shaping_reward(before: Array, after: Array, terminated: Array, gamma: float)
 class Shaping(Aid):
     """Shapes by a function from observations to their potentials, times `scale`."""
 
+    _map: Array | None = None
+
     def __init__(
         self, env: VectorEnv, measure: Callable[[Array], Array], scale: float, gamma: float
     ) -> None:
@@ -29,7 +32,10 @@ class Shaping(Aid):
         return self.scale * self.measure(obs)
 
     def preview(self, states: Array) -> Array:
-        return self.potential(states[0])[None].repeat(len(states), axis=0)
+        if self._map is None:  # once: a potential does not change, and a reader's may be slow
+            # Any error will do, since training raises it again on a state that matters.
+            self._map = where_defined(self.potential, states[0], errors=(Exception,))
+        return self._map[None].repeat(len(states), axis=0)
 
     def reset(self, **arguments: Any) -> tuple[Array, Info]:
         obs, info = self.env.reset(**arguments)

@@ -66,7 +66,7 @@ def score_line(run: Run, score: Score, snapshot: int = -1) -> str:
         run.interrupted and "interrupted",
     ]
     figures, context = (", ".join(part for part in each if part) for each in (parts, notes))
-    return f"{' + '.join([run.recipe.method, *run.recipe.aids])}: {figures} ({context})"
+    return f"{run.recipe.label}: {figures} ({context})"
 
 
 def _finite(value: float | None, kind: type = float) -> float | None:

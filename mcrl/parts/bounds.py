@@ -22,11 +22,15 @@ class Bounds:
 
 @dataclass(frozen=True)
 class Needs:
-    """`met` is given the settings, with `continuous_states` and `continuous_actions` among them."""
+    """`met` is given the settings, and whether the task's states and actions are continuous."""
 
     what: str
     met: Callable[[Any], object]
 
+
+CONTINUOUS = Needs("continuous observations", lambda s: s.continuous_states)
+DISCRETE = Needs("discrete observations", lambda s: not s.continuous_states)
+CONTINUOUS_ACTIONS = Needs("continuous actions", lambda s: s.continuous_actions)
 
 Fraction = Annotated[float, Bounds(0, 1)]
 Rate = Annotated[float, Bounds(0, 1, low_allowed=False)]

@@ -10,6 +10,7 @@ from mcrl.parts.bounds import Corner
 from mcrl.parts.transition import Array
 
 MOST_CELLS = 1_000_000
+UNDEFINED = (LookupError, ArithmeticError, ValueError)
 
 
 def choices(space: Space) -> int:
@@ -63,6 +64,25 @@ def remembering(locate: Callable[[Array], Array]) -> Callable[[Array], Array]:
         return last
 
     return remembered
+
+
+def where_defined(
+    ask: Callable[[Array], Array],
+    states: Array,
+    blank: Array | float = np.nan,
+    errors: tuple[type[Exception], ...] = UNDEFINED,
+) -> Array:
+    """`ask(states)`, with `blank` for each state on which it raises one of these errors.
+
+    A map has states that no episode meets, such as walls, and a reader's code need not know them.
+    """
+    try:
+        with np.errstate(all="ignore"):
+            return ask(states)
+    except errors:
+        if len(states) == 1:
+            return np.array([blank])
+    return np.concatenate([where_defined(ask, one, blank, errors) for one in states[:, None]])
 
 
 class Grid:

@@ -41,14 +41,16 @@ def grid_map(
     """
     shown = np.zeros(len(world.cells)) if values is None else np.nan_to_num(values)
     shown = np.where(world.terminal, world.entry_reward, shown)
-    texts = (
-        None if values is None else [number(v, ".1f" if abs(v) < 100 else ".2g") for v in values]
-    )
+    texts = None if values is None else list(map(_printed, values))
     with drawing(ax, grid_size(world)) as ax:
         fills = [RED if value < 0 else BLUE for value in shown]
         _draw(ax, world, fills, np.abs(shown) / GOAL_REWARD, texts, actions, path)
         ax.set_title(title, size=10)
     return figure_of(ax)
+
+
+def _printed(value: float) -> str:
+    return "" if np.isnan(value) else number(value, ".1f" if abs(value) < 100 else ".2g")
 
 
 def grid_visits(

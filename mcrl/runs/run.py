@@ -16,6 +16,7 @@ from mcrl.agents.base import Agent, State
 from mcrl.evaluation import STARTS, Episodes, Score, play, score_function, score_stack, start_list
 from mcrl.history import History, map_states
 from mcrl.methods import METHODS
+from mcrl.parts.spaces import where_defined
 from mcrl.parts.transition import Array
 from mcrl.runs import exports, storage
 from mcrl.training.recipes import Recipe, build_agent
@@ -24,11 +25,26 @@ from mcrl.worlds.tasks import Task, find_task
 
 
 class Maps(NamedTuple):
-    """What each seed thinks of each cell of `History.visits`, as `(seeds, cells)`."""
+    """What each seed thinks of each cell of `History.visits`, as `(seeds, cells)`.
+
+    A cell is NaN if your own agent has no answer there, as a dictionary has none for a wall.
+    """
 
     values: Array | None
     actions: Array | None
     """The greedy action; of a continuous action, its first component."""
+
+
+def agent_maps(agent: Agent, states: Array) -> Maps:
+    seeds = len(agent.seeds)
+
+    def actions_in(some: Array) -> Array:
+        chosen = agent.act(np.stack([some] * seeds), greedy=True)
+        return chosen.reshape(seeds, len(some), -1)[..., 0].T
+
+    actions = where_defined(actions_in, states, np.full(seeds, np.nan)).T
+    with np.errstate(all="ignore"):
+        return Maps(agent.values(np.stack([states] * seeds)), actions)
 
 
 @dataclass(eq=False, repr=False)
@@ -57,9 +73,8 @@ class Run:
 
     def __repr__(self) -> str:
         recipe = self.recipe
-        label = " + ".join([recipe.method, *recipe.aids])
         budget = f"{recipe.budget:,} {recipe.unit}" + ", interrupted" * self.interrupted
-        return f"<Run of {label} on {recipe.env}: {len(recipe.seeds)} seeds, {budget}>"
+        return f"<Run of {recipe.label} on {recipe.env}: {len(recipe.seeds)} seeds, {budget}>"
 
     @property
     def task(self) -> Task:
@@ -118,10 +133,7 @@ class Run:
         if (states := map_states(self.task, self.history.extent)) is None:
             return Maps(None, None)
         agent = self.agent if snapshot == -1 else self.agent_at(snapshot)
-        obs = np.stack([states] * len(self.recipe.seeds))
-        with np.errstate(all="ignore"):
-            actions = agent.act(obs, greedy=True)
-            return Maps(agent.values(obs), actions.reshape(*obs.shape[:2], -1)[..., 0])
+        return agent_maps(agent, states)
 
     def greedy_actions(self, obs: Array) -> Array:
         """Every seed's greedy actions, for observations of shape `(seeds, n, ...)`."""

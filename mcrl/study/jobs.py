@@ -84,7 +84,7 @@ class Job:
         settings = settings_class(agent_class)
         return Fingerprint(
             [*roots, agent_class, settings, type(task), world],
-            [*NOT_RESULTS, *opaque, *[gridworld] * bool(task.car)],
+            [*NOT_RESULTS, *opaque, agent_class.compile, *[gridworld] * bool(task.car)],
             stated=[type(recipe), *settings.__mro__],
         )
 

@@ -99,8 +99,14 @@ def _silenced(tree: ast.AST) -> ast.AST:
     for node in ast.walk(tree):
         for field in ("body", "orelse"):
             if isinstance(block := getattr(node, field, None), list):
-                block[:] = [statement for statement in block if not is_words(statement)]
+                block[:] = [_plain(statement) for statement in block if not is_words(statement)]
     return tree
+
+
+def _plain(statement: ast.stmt) -> ast.stmt:
+    if isinstance(statement, ast.AnnAssign) and statement.value:
+        return ast.Assign([statement.target], statement.value)
+    return statement
 
 
 def _parts(text: ast.expr) -> list[ast.expr]:

@@ -55,6 +55,11 @@ class Recipe:
         return [aid for aid in (self.shaping, self.bonus, persistent, self.wrapper) if aid]
 
     @property
+    def label(self) -> str:
+        """Such as "dqn + energy"."""
+        return " + ".join([self.method, *self.aids])
+
+    @property
     def task(self) -> Task | None:
         """The task, if its name is enough to make it again."""
         # Only a registered id: Gymnasium would import a module that any other one named.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from in_page import Json
-from in_page.watching import label_of, listed, world_of
+from in_page.watching import listed, world_of
 from mcrl import METHODS, Run, Score, train
 from mcrl.evaluation import STARTS, Episodes, play
 from mcrl.worlds import GRIDWORLD
@@ -39,7 +39,7 @@ def described(score: Score, task: Task, first_drive: Callable[[], Episodes]) -> 
 
 
 def run_score(run: Run) -> Json:
-    facts = {"label": label_of(run.recipe), "steps": round(run.history.steps.mean())}
+    facts = {"label": run.recipe.label, "steps": round(run.history.steps.mean())}
     shown_seed = run.recipe.seeds[0]
     return facts | described(run.score, run.task, lambda: run.replay(shown_seed, STARTS[:1]))
 

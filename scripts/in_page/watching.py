@@ -14,6 +14,7 @@ from mcrl.agents.base import Agent
 from mcrl.evaluation import STARTS
 from mcrl.history import map_states
 from mcrl.parts.transition import Array
+from mcrl.runs.run import agent_maps
 from mcrl.training.loop import Training
 from mcrl.training.recipes import Recipe, build_agent
 from mcrl.worlds.tasks import Task
@@ -28,10 +29,6 @@ def listed(numbers: Any) -> Any:
     """For JSON, which has no NaN or infinity."""
     numbers = np.asarray(numbers, float)
     return np.where(np.isfinite(numbers), numbers.round(4), np.array(None)).tolist()
-
-
-def label_of(recipe: Recipe) -> str:
-    return " + ".join([recipe.method, *recipe.aids])
 
 
 def world_of(task: Task) -> Json:
@@ -64,7 +61,7 @@ class WatchedTraining(Training):
         recipe, task = self.recipe, self.task
         # A car may train from other starts, or for longer, than it is scored.
         best = task.optimum(STARTS) if task.options == task.scored_options else None
-        plan = {"label": label_of(recipe), "budget": recipe.budget, "unit": recipe.unit}
+        plan = {"label": recipe.label, "budget": recipe.budget, "unit": recipe.unit}
         plan |= {"seeds": len(recipe.seeds), "world": world_of(task)}
         self.send("training", plan | {"optimum": None if best is None else float(best.mean())})
 
@@ -94,16 +91,15 @@ class WatchedTraining(Training):
     def beliefs(self) -> Json:
         """The first seed's maps. A copy is asked, since asking can change what an agent learns."""
         first = replace(self.recipe, seeds=self.recipe.seeds[:1])
-        states = np.array([map_states(self.task)])
+        states = np.asarray(map_states(self.task))
         try:
             with redirect_stdout(io.StringIO()):
                 copy = build_agent(first, type(self.agent), self.task)
                 state = self.agent.state_dict()
                 copy.load_state_dict({name: array[:1].copy() for name, array in state.items()})
-                actions, values = copy.act(states, greedy=True), copy.values(states)
-            return {
-                "policy": listed(actions.ravel()),
-                "values": None if values is None else listed(values.ravel()),
-            }
-        except Exception as error:  # the maps ask about states that training may never meet
+                values, actions = (
+                    None if each is None else listed(each[0]) for each in agent_maps(copy, states)
+                )
+            return {"policy": actions, "values": values}
+        except Exception as error:  # a mistake in `value` need not end the training
             return {"fault": f"{type(error).__name__}: {error}"[:200]}

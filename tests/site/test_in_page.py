@@ -103,13 +103,20 @@ def test_seeds_are_averaged_as_in_the_book_and_rivals_get_the_same_terms(seeds):
     )
 
 
-def test_a_map_that_cannot_be_drawn_does_not_end_the_training():
+@pytest.mark.parametrize(
+    ("value", "name", "shown"),
+    [
+        ("{0: 1}[obs]", "values", [1, *[None] * 5]),
+        ("typo", "fault", "NameError: name 'typo' is not defined"),
+    ],
+)
+def test_a_map_that_cannot_be_drawn_does_not_end_the_training(value, name, shown):
     verdict, sent = run(
-        f"{DICE_THROWER}    def value(self, obs): return {{0: 1}}[obs]\n"
+        f"{DICE_THROWER}    def value(self, obs): return {value}\n"
         f"mcrl.train(Mine, episodes=5, **{GRID})"
     )
     assert verdict is None and sent["score"]
-    assert sent["frame"][-1]["maps"]["fault"] == "KeyError: 1"
+    assert sent["frame"][-1]["maps"][name] == shown
 
 
 def test_only_a_score_on_the_test_starts_is_placed():

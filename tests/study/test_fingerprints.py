@@ -54,6 +54,7 @@ def root(x: float):
         cause = f"{x} is too small"
         raise ValueError(cause + COMPLAINT)
     assert x < 100, "too large"
+    x = x + 0
     warnings.warn(f"Mind {x}")
     print("Halving", helper(4))
     return x / 2 + RATE + TABLE + wave(x) + SCALE(x) + CUBE(x) + PART() + FIRST()  # a comment
@@ -64,6 +65,7 @@ HARMLESS = [
     ("# a comment", ""),
     ("x / 2", "(x/2)"),
     ("x: float", "x: int"),
+    ("x = x + 0", "x: float = x + 0"),
     ("0.5, 1,", "0.5, 2,"),
     ("    return 1\n", "    return 2\n"),
     ("It is negative.", "No."),

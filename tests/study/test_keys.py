@@ -74,6 +74,7 @@ def test_messages_plots_storage_commands_checks_and_other_methods_do_not_count(c
     for pattern in ("plots/*.py", "cli/*.py", "runs/storage.py", "**/checks.py", *others):
         copy.alter_functions(pattern)
     copy.edit("parts/bounds.py", "4096", "8192")
+    copy.edit("agents/neural.py", r"recompile_limit = \d+", "recompile_limit = 7")
     copy.edit("agents/ppo.py", r"(clip: \w+ = )[\d.]+", r"\g<1>0.123")
     assert copy.stale() == (set(), set())
 

@@ -1,11 +1,11 @@
 """The experiments of the chapter on policy gradients: a late aid, and PPO without its clip."""
 
-import math
-from dataclasses import replace
+from dataclasses import dataclass
 
 from gymnasium.vector import VectorEnv, VectorWrapper
 
-from mcrl.agents.ppo import PPO
+from mcrl.agents.ppo import PPO, PPOSettings
+from mcrl.parts.bounds import Positive
 from mcrl.parts.transition import Array
 from mcrl.worlds.stacked import Step
 
@@ -23,7 +23,10 @@ class LateAid(VectorWrapper):
         return obs, aided if self.wait < 0 else info["true_reward"], terminated, truncated, info
 
 
+@dataclass(frozen=True)
+class UnclippedSettings(PPOSettings):
+    clip: Positive = 1_000_000.0  # far beyond the range that PPO itself admits
+
+
 class Unclipped(PPO):
-    def setup(self) -> None:
-        self.settings = replace(self.settings, clip=math.inf)
-        super().setup()
+    settings: UnclippedSettings
