@@ -13,6 +13,7 @@ from figures.engine.drawings import Drawing
 from figures.engine.results import Results
 
 from mcrl import checks
+from mcrl.agents.base import Agent
 from mcrl.study.files import write_whole
 from mcrl.study.jobs import Job
 from mcrl.study.running import run_jobs
@@ -20,6 +21,7 @@ from mcrl.study.running import run_jobs
 ROOT = Path(__file__).resolve().parent.parent
 PUBLISHED, SCRATCH = ROOT / "docs" / "assets", ROOT / "runs" / "quick-assets"
 QUICK_SEEDS, QUICK_SHRINK = 2, 50
+LONG_JOB = 10  # by Job.cost
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Options:
     redraw: bool = False
     """Train nothing, and draw from the saved results even if they are stale."""
     compile: bool = False
-    """Train the networks under torch.compile, which is faster and needs a C++ compiler."""
+    """Train the networks' long jobs under torch.compile, which needs a C++ compiler."""
     jobs: int | None = None
     """How many processes to use. By default, one for each core."""
     scheduler: str | None = None
@@ -52,6 +54,13 @@ def shrunk(job: Job) -> Job:
     if "warmup" in recipe.settings:
         options["warmup"] = recipe.settings["warmup"] // QUICK_SHRINK
     return replace(job, options=options, seeds=job.seeds[:QUICK_SEEDS])
+
+
+def repays_compiling(job: Job) -> bool:
+    """A graph takes ten seconds to compile, and REINFORCE, in rounds, updates too seldom."""
+    agent_class = job.plan.agent_class
+    compiles = agent_class.compile is not Agent.compile
+    return compiles and job.cost > LONG_JOB and not agent_class.in_rounds
 
 
 def select(name: str, drawings: list[Drawing], assets: Assets) -> tuple[list[Job], list[Drawing]]:
@@ -80,7 +89,11 @@ def train(options: Options, jobs: list[Job], results: Results) -> dict[str, str]
             print(f"{'measure' if job.is_trained(results.runs) else 'train'} {job.name}: {why}")
     if options.changes_nothing or options.redraw:
         return {}
-    how = options.jobs, options.scheduler, options.compile
+    how = (
+        options.jobs,
+        options.scheduler,
+        filter(repays_compiling, stale if options.compile else ()),
+    )
     return run_jobs(stale, results.runs, *how, ready=results.publish)
 
 

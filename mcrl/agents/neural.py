@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -50,6 +51,11 @@ class NeuralAgent(Agent):
             network.load(state[name])
 
     def compile(self) -> None:
+        if torch.__version__ < "2.11":
+            raise ValueError(
+                f"Compiling needs PyTorch 2.11 or later, and this is {torch.__version__}; "
+                "upgrade it, or train without compile."
+            )
         from torch._inductor import cpp_builder, exc
 
         try:
@@ -62,6 +68,6 @@ class NeuralAgent(Agent):
         # Gradients join the graph, and each run's sizes get a graph of their own.
         torch._dynamo.config.trace_autograd_ops = True
         torch._dynamo.config.recompile_limit = 256
-        self.update = torch.compile(
-            self.update, dynamic=self.in_rounds, options={"cpp_wrapper": True}
-        )
+        # Built apart, the C++ that calls the kernels is optimized less, which halves the wait.
+        options: Any = {"cpp_wrapper": True, "cpp_wrapper_build_separate": True}
+        self.update = torch.compile(self.update, dynamic=self.in_rounds, options=options)

@@ -81,7 +81,7 @@ def main(argv: list[str] | None = None) -> None:
     report.refuse_if_foreign(folder)
     sweeps.get_ready(folder, flags.jobs)
     sweeps.get_ready(kept if jobs else folder, flags.jobs)
-    failures = run_jobs(jobs, kept, flags.jobs, flags.scheduler, flags.compile)
+    failures = run_jobs(jobs, kept, flags.jobs, flags.scheduler, jobs * flags.compile)
     for name, reason in failures.items():
         warn(f"{name} failed: {reason}")
     trained = {job.name: job.read(kept) for job in jobs if job.name not in failures}

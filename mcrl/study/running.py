@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from mcrl.study.files import write_whole
-from mcrl.study.jobs import Job
+from mcrl.study.jobs import Files, Job
 
 Outcome = tuple[str, Any, str | None]  # a name, and its result or else why it failed
 
@@ -91,18 +91,23 @@ def _perform(
         yield job, *_attempt(name, partial(task, job))[1:]
 
 
+def _make(compiled_keys: set[str], job: Job) -> Files:
+    return job.make(compile=job.key in compiled_keys)
+
+
 def run_jobs(
     jobs: Iterable[Job],
     folder: Path,
     workers: int | None = None,
     scheduler: str | None = None,
-    compile: bool = False,
+    compiled: Iterable[Job] = (),
     ready: Callable[[Job], object] = lambda job: None,
 ) -> dict[str, str]:
     """See that `folder` has each job's run and summary, for `Job.load` and `Job.read`.
 
     A run is kept under its key, so any number of commands can share the folder. The longest jobs
-    train first, and `ready` is called with each job as soon as it can be read.
+    train first, those in `compiled` with `compile=True`, and `ready` is called with each job as
+    soon as it can be read.
 
     Returns the reason for each job that failed, by name.
     """
@@ -110,7 +115,7 @@ def run_jobs(
     failures: dict[str, str] = {}
     untrained = {job.key: job for job in waiting if not job.is_trained(folder)}
     if longest_first := sorted(untrained.values(), key=lambda job: -job.cost):
-        make = partial(Job.make, compile=compile)
+        make = partial(_make, {job.key for job in compiled})
         with _backend(scheduler), _progress(longest_first) as finished:
             for job, files, failure in _perform(make, longest_first, workers):
                 if failure:

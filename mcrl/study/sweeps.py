@@ -74,7 +74,7 @@ def sweep(
     refuse_repeats(planned)
     checks.value("compile", compile, bool)
     get_ready(Path(folder), jobs)
-    for label, reason in run_jobs(planned, Path(folder), jobs, compile=compile).items():
+    for label, reason in run_jobs(planned, Path(folder), jobs, compiled=planned * compile).items():
         raise RuntimeError(f"The run with {label} failed ({reason}); finished runs are kept.")
     return {job.name: job.load(Path(folder)) for job in planned}
 

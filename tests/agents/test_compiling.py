@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from probes import CONTINUOUS_CAR, tiny_run
 from torch._dynamo.utils import counters
+from torch.torch_version import TorchVersion
 
 ONE_UPDATE = {"steps": 13, "warmup": 12, "update_every": 12}
 ONE_ROLLOUT = {"steps": 18, "rollout": 8}
@@ -47,3 +48,9 @@ def test_asking_without_a_compiler_gets_a_sentence():
     bare = os.environ | {"CXX": "no-such-compiler"}
     result = subprocess.run([sys.executable, "-c", code], env=bare, capture_output=True, text=True)
     assert result.stderr.splitlines()[-1].startswith("ValueError: Compiling needs a C++ compiler")
+
+
+def test_an_old_pytorch_gets_a_sentence(monkeypatch):
+    monkeypatch.setattr("torch.__version__", TorchVersion("2.9.1+cpu"))
+    with pytest.raises(ValueError, match=r"needs PyTorch 2\.11 or later, and this is 2\.9"):
+        tiny_run("dqn", compile=True)

@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 from figures.engine.assets import Assets, all_drawings
 from figures.engine.results import read_summary
-from make_figures import PUBLISHED, Options, make, select
+from make_figures import PUBLISHED, Options, make, repays_compiling, select, shrunk
 
 from mcrl import plans
+from mcrl.study.jobs import cell
 
 PAGE = """
 from figures.engine.drawings import drawing
@@ -145,9 +146,16 @@ def test_only_the_current_runs_take_up_the_disk(run, page, assets):
     assert {each.name for each in assets.runs.iterdir()} == {changed.key, page.SARSA.key, "mine"}
 
 
-def test_compiling_is_noted_and_makes_nothing_stale(run, assets):
+def test_compiling_is_noted_and_makes_nothing_stale(run, page, assets, monkeypatch):
+    monkeypatch.setattr("make_figures.repays_compiling", lambda job: job.name == page.Q.name)
     assert run(compile=True) == run(check=True) == []
-    assert json.loads(files(assets)["q.json"])["compiled"] is True
+    records = [json.loads(files(assets)[name]) for name in ("q.json", "s.json")]
+    assert [record["compiled"] for record in records] == [True, False]
+
+
+def test_only_the_long_jobs_of_networks_are_compiled():
+    jobs = [*map(cell, ("dqn", "ppo", "sac", "a2c", "sarsa")), shrunk(cell("dqn"))]
+    assert [repays_compiling(job) for job in jobs] == [True] * 3 + [False] * 3
 
 
 @pytest.mark.parametrize("name", ["sarsa", "sarsa_numbers"])
