@@ -18,8 +18,7 @@ ONE_ROLLOUT = {"steps": 18, "rollout": 8}
     ("method", "options"),
     [
         ("dqn", ONE_UPDATE),
-        ("double-dqn", ONE_UPDATE | {"prioritized": True}),
-        ("dueling-dqn", ONE_UPDATE),
+        ("dueling-dqn", ONE_UPDATE | {"prioritized": True}),  # which is also Double DQN
         ("ddpg", ONE_UPDATE),
         ("td3", ONE_UPDATE | {"actor_delay": 1}),
         ("sac", ONE_UPDATE),

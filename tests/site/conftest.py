@@ -17,12 +17,23 @@ from playwright.sync_api import expect, sync_playwright
 
 # GitHub Pages serves a project under its name, so an address that starts with "/" must not work.
 SUB_PATH = "project"
+ONLY_LOOPBACK = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# Only the rules that can give a serious finding run, and only the findings are sent back.
+SERIOUS_FINDINGS = """async (within) => {
+  const lesser = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
+  const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+  const { violations } = await axe.run(within ?? document, { resultTypes: ["violations"], rules });
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html.slice(0, 160)]));
+}"""
 
 # A busy machine may need more than the usual five seconds.
 expect.set_options(timeout=30_000)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
     def log_message(self, *_):
         pass
 
@@ -64,12 +75,13 @@ def installed(*names):
 
 @pytest.fixture(scope="session")
 def browser():
-    chromium = installed("chromium")
+    # The shell is the same engine without Chromium's own windows, and opens a page twice as fast.
+    chromium = installed("chromium-headless-shell", "chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=ONLY_LOOPBACK)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def firefox(tmp_path_factory):
     """Driven by Marionette, since Playwright needs a build of Firefox that Debian lacks."""
     program, workspace = installed("firefox-esr", "firefox"), tmp_path_factory.mktemp("firefox")
@@ -86,9 +98,9 @@ def open_page(browser):
     """Opens pages, given context options. Any error or outside request fails the test."""
     contexts, faults = [], []
 
-    def refuse(route):
-        faults.append(f"request to another host: {route.request.url}")
-        route.abort()
+    def note_stranger(request):
+        if re.match(r"https?://(?!127\.0\.0\.1:)", request.url):
+            faults.append(f"request to another host: {request.url}")
 
     def note_error(message):
         if message.type == "error":
@@ -97,7 +109,7 @@ def open_page(browser):
     def open_page(**options):
         context = browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options})
         contexts.append(context)
-        context.route(re.compile(r"^https?://(?!127\.0\.0\.1:)"), refuse)
+        context.on("request", note_stranger)
         page = context.new_page()
         page.on("console", note_error)
         page.on("pageerror", lambda error: faults.append(f"uncaught: {error}"))
@@ -117,15 +129,11 @@ def page(open_page):
 @pytest.fixture(scope="session")
 def serious_axe_findings():
     """Lists the serious and critical accessibility faults of a page, or of a part of it."""
-    axe = Axe()
+    script = Axe().axe_script
 
-    def findings(page, within=None, **options):
-        results = axe.run(page, within, options={"resultTypes": ["violations"], **options})
-        return [
-            f"{violation['id']}: {node['html'][:160]}"
-            for violation in results.response["violations"]
-            if violation["impact"] in ("serious", "critical")
-            for node in violation["nodes"]
-        ]
+    def findings(page, within=None):
+        if not page.evaluate("'axe' in window"):
+            page.evaluate(script)
+        return page.evaluate(SERIOUS_FINDINGS, within)
 
     return findings

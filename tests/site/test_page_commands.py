@@ -24,6 +24,7 @@ import pytest
 import tyro
 from figures.beyond import maze
 
+from mcrl.plans import DEFAULTS
 from mcrl.training.recipes import Recipe
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -81,7 +82,9 @@ def run_command(words):
     name = Path(words[0]).name if words else ""
     if name.startswith("mountaincar"):
         assert name in COMMANDS, f"There is no command {name}."
-        call(resolve_name(COMMANDS[name]), words)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setitem(DEFAULTS, "snapshots", 1)  # each is scored, for a chart
+            call(resolve_name(COMMANDS[name]), words)
         return
     for place, word in enumerate(words):
         path = word.partition("::")[0].removeprefix("./")

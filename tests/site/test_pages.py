@@ -151,3 +151,9 @@ def test_every_column_of_the_statistics_fits_a_laptop(page, site_url):
     table = page.locator("details .rl-scroll:visible").first
     assert table.locator("th").count() >= 8
     assert table.evaluate("box => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_the_audit_finds_faint_text_and_a_nameless_button(page, serious_axe_findings):
+    page.set_content('<main><p style="color: #ddd">Faint</p><button></button></main>')
+    found = {rule for rule, _ in serious_axe_findings(page, "main")}
+    assert found == {"color-contrast", "button-name"}
