@@ -1,5 +1,7 @@
 """Shared by every test: repeatable property tests, and one small finished run."""
 
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -7,6 +9,10 @@ import mcrl
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, max_examples=40)
 settings.load_profile("repeatable")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection walks all that PyTorch and the rest have imported
 
 
 @pytest.fixture(scope="session")

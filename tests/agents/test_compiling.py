@@ -6,12 +6,15 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 from probes import CONTINUOUS_CAR, tiny_run
 from torch._dynamo.utils import counters
 from torch.torch_version import TorchVersion
 
 ONE_UPDATE = {"steps": 13, "warmup": 12, "update_every": 12}
 ONE_ROLLOUT = {"steps": 18, "rollout": 8}
+# Building C++ is slow, so the largest graph of each family is built, and the others only traced.
+TO_C = ("dueling-dqn", "sac", "reinforce", "ppo")
 
 
 @pytest.mark.parametrize(
@@ -30,7 +33,8 @@ ONE_ROLLOUT = {"steps": 18, "rollout": 8}
 )
 def test_a_compiled_update_agrees_with_a_plain_one(method, options):
     counters.clear()
-    plain, compiled = (tiny_run(method, compile=flag, **options) for flag in (False, True))
+    with torch.compiler.set_stance(force_backend=None if method in TO_C else "aot_eager"):
+        plain, compiled = (tiny_run(method, compile=flag, **options) for flag in (False, True))
     assert counters["stats"]["unique_graphs"] == 1
     assert not counters["graph_break"]
     assert compiled.recipe == plain.recipe

@@ -22,6 +22,16 @@ ONLY_LOOPBACK = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EX
 SERIOUS_FINDINGS = """async (within) => {
   const lesser = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
   const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+  // Contrast is slow to measure, and a listing repeats a few colours: each is measured once in it.
+  for (const listing of document.querySelectorAll(".highlight code")) {
+    const seen = new Set();
+    for (const token of listing.querySelectorAll(":scope > span")) {
+      const { color, backgroundColor } = getComputedStyle(token);
+      token.toggleAttribute("data-repeat", seen.has(color + backgroundColor));
+      if (/\\w/.test(token.textContent)) seen.add(color + backgroundColor);
+    }
+  }
+  axe.configure({ rules: [{ id: "color-contrast", selector: ":not([data-repeat])" }] });
   const { violations } = await axe.run(within ?? document, { resultTypes: ["violations"], rules });
   return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => [id, html.slice(0, 160)]));
 }"""

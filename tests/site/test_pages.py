@@ -154,6 +154,7 @@ def test_every_column_of_the_statistics_fits_a_laptop(page, site_url):
 
 
 def test_the_audit_finds_faint_text_and_a_nameless_button(page, serious_axe_findings):
-    page.set_content('<main><p style="color: #ddd">Faint</p><button></button></main>')
-    found = {rule for rule, _ in serious_axe_findings(page, "main")}
-    assert found == {"color-contrast", "button-name"}
+    code = "<span>dark</span>" * 2 + '<span style="color: #ddd">faint</span>' * 2
+    page.set_content(f'<main class="highlight"><code>{code}</code><button></button></main>')
+    found = [rule for rule, _ in serious_axe_findings(page, "main")]
+    assert sorted(found) == ["button-name", "color-contrast"]
