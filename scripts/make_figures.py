@@ -89,12 +89,8 @@ def train(options: Options, jobs: list[Job], results: Results) -> dict[str, str]
             print(f"{'measure' if job.is_trained(results.runs) else 'train'} {job.name}: {why}")
     if options.changes_nothing or options.redraw:
         return {}
-    how = (
-        options.jobs,
-        options.scheduler,
-        filter(repays_compiling, stale if options.compile else ()),
-    )
-    return run_jobs(stale, results.runs, *how, ready=results.publish)
+    compiled = [job for job in stale if options.compile and repays_compiling(job)]
+    return run_jobs(stale, results.runs, options.jobs, options.scheduler, compiled, results.publish)
 
 
 def update(options: Options, assets: Assets, made: dict[str, Drawn], unused: list[Path]) -> bool:

@@ -68,6 +68,6 @@ class NeuralAgent(Agent):
         # Gradients join the graph, and each run's sizes get a graph of their own.
         torch._dynamo.config.trace_autograd_ops = True
         torch._dynamo.config.recompile_limit = 256
-        # Built apart, the C++ that calls the kernels is optimized less, which halves the wait.
+        # Built apart, the C++ that calls the kernels is optimized less, so large graphs wait less.
         options: Any = {"cpp_wrapper": True, "cpp_wrapper_build_separate": True}
         self.update = torch.compile(self.update, dynamic=self.in_rounds, options=options)
