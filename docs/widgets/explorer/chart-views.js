@@ -35,10 +35,7 @@ export function createChartView(view, { recording, take, onSeek }) {
     plot.addShape("car-threshold")(plot.line([0, budget].map((x) => [x, view.level[0]])));
     plot.addNote("car-above", view.level[1], [0, view.level[0]]);
   }
-  if (marker) {
-    plot.addShape("explorer-marker")(upright(marker[0]));
-    plot.addNote("explorer-marker-label", marker[1], [marker[0] * budget, low]);
-  }
+  if (marker) plot.addShape("explorer-marker")(upright(marker[0]));
   const now = plot.addShape("explorer-now");
   const shapes = lines.map((_, order) => ["explorer-ahead", ""].map((part) => plot.addShape(`explorer-line-${order} ${part}`)));
   const dot = addDot(plot);
@@ -50,7 +47,11 @@ export function createChartView(view, { recording, take, onSeek }) {
 
   return {
     element: plot.element,
-    legend: [...lines.map(({ label }, order) => key(`explorer-line-${order}`, label)), ...(lines.length > 1 ? [] : [key("explorer-other", "others")])],
+    legend: [
+      ...lines.map(({ label }, order) => key(`explorer-line-${order}`, label)),
+      ...(lines.length > 1 ? [] : [key("explorer-other", "others")]),
+      ...(marker ? [key("explorer-marker", marker[1])] : []),
+    ],
     show({ seed, frame }) {
       const own = lines.map(({ seeds }) => seeds[recording.rows[seed]]);
       const past = own.map((points) => points.filter(([x]) => x <= (budget * frame) / snapshots));
@@ -95,7 +96,7 @@ export function createSliceView(view, { recording, states }) {
         for (const part of ["car-halo", "car-head explorer-choice"]) plot.addShape(part)(spot);
       }
       element.replaceChildren(plot.element);
-      return describeState(states[place]);
+      return describeState(states[place], "at");
     },
   };
 }

@@ -21,4 +21,4 @@ export function shareOf({ scale, range }, value) {
   return (at - low) / (high - low);
 }
 
-export const describeState = ([position, velocity]) => `position ${signed(position)}, velocity ${signed(velocity, 3)}`;
+export const describeState = ([position, velocity], lead = "position") => `${lead} ${signed(position)}, velocity ${signed(velocity, 3)}`;

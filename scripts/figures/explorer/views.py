@@ -23,7 +23,7 @@ def palette(colours: Colormap | str) -> Array:
 
 
 def return_range(car: Car) -> tuple[int, int]:
-    return (-110, 125) if car.continuous else (-210, -75)
+    return (-110, 145) if car.continuous else (-210, -75)
 
 
 def pooled(recordings: Sequence[Recording], names: Sequence[str]) -> Array:

@@ -152,8 +152,8 @@ def test_it_shows_the_aid_the_diagnostics_and_a_marker(visit, recorded):
     chart = lane.locator(".explorer-slot").first
     shown = float(chart.locator(".explorer-hint").inner_text())
     assert shown == pytest.approx(np.nanmean(run.diagnostics["td_error"][row, -4:]), rel=0.01)
-    expect(chart.locator(".explorer-legend > span")).to_have_text(["error", "ε"])
-    assert points(chart.locator(".explorer-marker"))[:, 0].tolist() == [0.25, 0.25]
+    expect(chart.locator(".explorer-legend > span")).to_have_text(["error", "ε", "aid on"])
+    assert points(chart.locator("path.explorer-marker"))[:, 0].tolist() == [0.25, 0.25]
 
 
 def test_a_state_is_picked_on_the_map_by_pointer_or_keys(visit, recorded):

@@ -10,6 +10,11 @@ IN_SIGHT = """(parts) => parts.every((part) => {
     return [top + 3, bottom - 3].every((y) =>
         part.contains(document.elementFromPoint(left + width / 2, y)));
 })"""
+CUT_SHORT = """(parts) => parts.filter((part) => {
+    const given = part.offsetWidth;
+    part.style.width = "max-content";
+    return part.offsetWidth > given + 1;
+}).map((part) => part.textContent)"""
 
 
 def expect_in_sight(*locators):
@@ -73,6 +78,15 @@ def test_the_explorers_controls_are_in_sight_with_the_car(
     expect_in_sight(widget.locator(".explorer-transport, .explorer-stage, .explorer-switches"))
     swipe(widget.locator(".explorer-current .explorer-chart .car-area"), 80, 4)
     expect(widget.locator(".explorer-progress")).to_have_text("after 60,000 steps")
+
+
+@pytest.mark.parametrize("chapter", ["policy-gradients", "actor-critics"])
+def test_the_explorers_longest_words_are_not_cut_short(visit_car, still_phone, chapter):
+    reader = visit_car(f"car/{chapter}/", within="run-explorer", **still_phone)
+    reader.button("Try another run").tap()
+    words = reader.widget.locator(".explorer-switch select:visible, .explorer-hint:visible")
+    expect(words).to_have_count(6)
+    assert words.evaluate_all(CUT_SHORT) == []
 
 
 def test_scrolling_over_a_map_pins_nothing_and_a_sideways_drag_does(visit_car, phone, swipe):
