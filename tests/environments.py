@@ -1,19 +1,25 @@
-"""Other people's Pythons: ones with no `mcrl`, and with older libraries than ours."""
+"""Other people's Pythons: ones with no `mcrl`, and older ones with older libraries."""
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
-import venv
+import tomllib
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from sitebuild import ROOT
 from sitebuild.cache import cached_folder
 
 PINS = ROOT / "scripts/constraints.txt"
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+OLDEST = PROJECT["requires-python"].removeprefix(">=")
+OLDEST_PYTHON = os.environ.get("OLDEST_PYTHON", f"python{OLDEST}")
 
 
 def pinned():
@@ -24,32 +30,56 @@ def name_of(requirement):
     return canonicalize_name(Requirement(requirement).name)
 
 
+def admits(python):
+    """Whether each installed library supports that Python, by name."""
+    return {
+        canonicalize_name(each.name): python
+        in SpecifierSet(each.metadata.get("Requires-Python", ""))
+        for each in distributions()
+    }
+
+
+def succeed(*command):
+    give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+    needs = f"Old libraries need the network, and Python {OLDEST} on PATH or in OLDEST_PYTHON."
+    if not shutil.which(command[0]):
+        give_up(needs)
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode:
+        give_up(f"{needs}\n{done.stderr}")
+
+
 def download(name, versions):
-    """A folder of libraries at these versions, and of whatever they need at our own."""
+    """A folder of libraries for the oldest Python, at our pins where it and `versions` allow."""
 
     def install(folder):
-        wanted = set(map(name_of, versions))
-        pins = [pin for pin in pinned() if name_of(pin) not in wanted]
+        chosen, suits = {name_of(line) for line in versions if "==" in line}, admits(OLDEST)
+        pins = [pin for pin in pinned() if name_of(pin) not in chosen and suits.get(name_of(pin))]
         (folder / "pins.txt").write_text("\n".join(pins))
-        pip = [sys.executable, "-m", "pip", "install", "--only-binary=:all:", "--no-compile"]
-        options = ["--target", folder, "--constraint", folder / "pins.txt"]
-        done = subprocess.run([*pip, *options, *versions], capture_output=True, text=True)
-        if done.returncode:
-            give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-            give_up(f"Old libraries need the network and Python 3.11 or 3.12.\n{done.stderr}")
+        pip = [sys.executable, "-m", "pip", "--python", OLDEST_PYTHON, "install", "--no-compile"]
+        options = ["--only-binary=:all:", "--target", folder, "--constraint", folder / "pins.txt"]
+        succeed(*pip, *options, *versions)
 
-    return cached_folder(name, [PINS], install, key=" ".join(versions))
+    succeed(OLDEST_PYTHON, "-c", f"import sys; assert sys.version.startswith('{OLDEST}.')")
+    return cached_folder(name, [PINS], install, key=" ".join([OLDEST, *versions]))
 
 
 class Elsewhere:
-    """A new environment that borrows our libraries but not `mcrl`, and an empty folder."""
+    """A new environment that has our libraries but not `mcrl`, and an empty folder.
+
+    With `older_libraries`, it has those, and the oldest Python that the package admits.
+    """
 
     def __init__(self, folder, older_libraries=None):
         self.home, self.folder = folder / "venv", folder / "empty"
         self.folder.mkdir()
-        venv.create(self.home, symlinks=True)
-        packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(self.home)}))
-        for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        python, libraries = sys.executable, Path(sysconfig.get_path("purelib"))
+        if older_libraries:
+            needed = [*PROJECT["dependencies"], "ipykernel", "nbclient", "pip"]
+            python, libraries = OLDEST_PYTHON, download("oldest-python", needed)
+        subprocess.run([python, "-m", "venv", "--without-pip", self.home], check=True)
+        (packages,) = self.home.glob("lib/*/site-packages")
+        for entry in libraries.iterdir():
             if "mcrl" not in entry.name:
                 (packages / entry.name).symlink_to(entry)
         self.variables = os.environ | {

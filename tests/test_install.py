@@ -1,22 +1,21 @@
-"""The wheel, the oldest libraries that it admits, and the Pythons that the pins admit."""
+"""The wheel, the oldest Python and libraries that it admits, and what scripts/run accepts."""
 
 import os
 import shutil
 import subprocess
 import zipfile
-from importlib.metadata import PathDistribution, distributions
+from importlib.metadata import PathDistribution
 
 import pytest
-from environments import Elsewhere, download, pinned
+from environments import Elsewhere, admits, download, name_of, pinned
 from packaging.requirements import Requirement
-from packaging.specifiers import SpecifierSet
 from PIL import Image
 from sitebuild import ROOT
 from sitebuild.wheel import wheel
 
 import mcrl
 
-SUPPORTED = ["3.11.2", "3.11.14", "3.12.0", "3.13.1", "3.14.0", "3.14.2", "3.14.10"]
+SUPPORTED = ["3.15.0", "3.15.1", "3.15.10"]
 TOUR = """
 import sys, mcrl, numpy, PIL
 from mcrl.cli import compare, evaluate, play, train
@@ -67,23 +66,15 @@ def test_the_installed_commands_work_with_the_oldest_libraries_admitted(package,
 
 @pytest.mark.parametrize("python", SUPPORTED)
 def test_no_pin_refuses_a_supported_python(python):
-    """As far as can be seen from here: the pins for other Pythons are not installed."""
-    admits = {
-        (each.name.lower(), each.version): SpecifierSet(each.metadata.get("Requires-Python", ""))
-        for each in distributions()
-    }
-    pins = [Requirement(line) for line in pinned()]
-    used = [p for p in pins if not p.marker or p.marker.evaluate({"python_full_version": python})]
-    named = [(pin.name.lower(), str(pin.specifier).removeprefix("==")) for pin in used]
-    assert len(admits.keys() & named) > 100
-    assert [pin for pin in named if pin in admits and python not in admits[pin]] == []
+    suits = admits(python)
+    assert [pin for pin in pinned() if not suits[name_of(pin)]] == []
 
 
 @pytest.fixture
 def first_use(tmp_path):
     """What a copy of scripts/run says on a machine. Its Python stops when asked for a venv."""
     (tmp_path / "scripts").mkdir()
-    for name in ("scripts/run", "scripts/constraints.txt", "pyproject.toml"):
+    for name in ("scripts/run", "scripts/constraints.txt", "pyproject.toml", ".python-version"):
         shutil.copy(ROOT / name, tmp_path / name)
 
     def first_use(machine, index=""):
@@ -101,11 +92,10 @@ def first_use(tmp_path):
     ("machine", "named"),
     [
         ("3.9.6 Darwin arm64 15.1", "is 3.9.6"),
-        ("3.10.12 Linux x86_64 ", "is 3.10.12"),
-        ("3.14.1 Linux x86_64 ", "is 3.14.1"),
-        ("3.15.0 Linux aarch64 ", "is 3.15.0"),
-        ("3.12.4 Darwin x86_64 14.5", "Intel Macs"),
-        ("3.12.4 Darwin arm64 13.6", "macOS 14"),
+        ("3.14.8 Linux x86_64 ", "is 3.14.8"),
+        ("3.16.0 Linux aarch64 ", "is 3.16.0"),
+        ("3.15.1 Darwin x86_64 14.5", "Intel Macs"),
+        ("3.15.1 Darwin arm64 13.6", "macOS 14"),
     ],
 )
 def test_a_machine_that_the_pins_do_not_suit_is_told_in_one_line(first_use, machine, named):
@@ -118,7 +108,13 @@ def test_a_supported_python_is_accepted(first_use, python):
     assert first_use(f"{python} Darwin arm64 26.0").startswith("Making .venv")
 
 
+def test_an_environment_of_an_older_python_is_made_again(first_use, tmp_path):
+    (tmp_path / ".venv/lib/python3.11").mkdir(parents=True)
+    (tmp_path / ".venv/installed-pins").write_text("older pins")
+    assert first_use("3.15.1 Darwin arm64 26.0").startswith("Making .venv")
+
+
 def test_cuda_is_mentioned_only_where_it_would_be_pulled(first_use):
-    linux, cpu = "3.12.4 Linux x86_64 ", "https://download.pytorch.org/whl/cpu"
+    linux, cpu = "3.15.1 Linux x86_64 ", "https://download.pytorch.org/whl/cpu"
     assert "GB of CUDA" in first_use(linux)
-    assert "CUDA" not in first_use(linux, index=cpu) + first_use("3.12.4 Darwin arm64 15.1")
+    assert "CUDA" not in first_use(linux, index=cpu) + first_use("3.15.1 Darwin arm64 15.1")

@@ -47,7 +47,10 @@ def test_about_95_in_100_intervals_hold_the_truth(seeds, failing):
     truth = iqm(scores.ravel())
     held = [low <= truth <= high for _, low, high in map(iqm_interval, scores)]
     assert 0.91 < np.mean(held) < 0.99
-    alike = [low <= 0 <= high for _, low, high, _ in map(difference, scores[:200], scores[200:])]
+    alike = [
+        low <= 0 <= high
+        for _, low, high, _ in map(difference, scores[:200], scores[200:400], strict=True)
+    ]
     assert 0.93 < np.mean(alike) < 1
 
 

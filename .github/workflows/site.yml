@@ -16,8 +16,8 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
-    # Debian, because .ci/run installs Debian's browsers, and the npm that fetches Pyodide.
-    container: python:3.11-bookworm
+    # Debian, because .ci/run installs Debian's browsers.
+    container: python:3.15-trixie
     timeout-minutes: 30
     permissions:
       contents: read
@@ -29,6 +29,10 @@ jobs:
       PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
       - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
+        with:
+          node-version-file: .node-version
+      - uses: mamba-org/setup-micromamba@v2
       - name: Test
         run: .ci/run
       - name: Check that the figures and numbers match the code

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
 from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import tyro
 from tyro.constructors import PrimitiveConstructorSpec
@@ -19,7 +19,6 @@ from tyro.constructors import PrimitiveConstructorSpec
 from mcrl import checks
 
 INTERRUPTED = 130
-Flags = TypeVar("Flags")
 
 
 def number(text: str) -> int | float | str:
@@ -57,7 +56,9 @@ def flag(keyword: str) -> str:
     return f"--{keyword.replace('_', '-')}"
 
 
-def parse(kind: type[Flags], argv: list[str] | None, prog: str, description: str = "") -> Flags:
+def parse[Flags](
+    kind: type[Flags], argv: list[str] | None, prog: str, description: str = ""
+) -> Flags:
     """The flags as a dataclass. An unknown one is refused, with the nearest that exists."""
     try:
         with redirect_stderr(io.StringIO()) as complaint:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import figures
 from figures.engine.drawings import Drawing, Output
@@ -16,10 +16,8 @@ from mcrl.study.files import read_record
 from mcrl.study.jobs import Job
 from mcrl.study.running import in_parallel
 
-Named = TypeVar("Named", bound=Any)
 
-
-def declared(kind: type[Named]) -> list[Named]:
+def declared[Named: Any](kind: type[Named]) -> list[Named]:
     """Every drawing, or every explorer, in the modules of `figures`."""
     found: dict[str, Named] = {}
     for entry in sorted(Path(figures.__file__).parent.rglob("*.py")):

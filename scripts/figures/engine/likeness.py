@@ -35,7 +35,7 @@ def alike(name: str, old: bytes, new: bytes) -> bool:
         if name.endswith(".svg"):
             return _charts_alike(old.decode(), new.decode())
         return name.endswith((".png", ".gif")) and _pictures_alike(old, new)
-    except (ValueError, OSError, zlib.error):  # damaged, or of another length
+    except ValueError, OSError, zlib.error:  # damaged, or of another length
         return False
 
 
@@ -65,7 +65,7 @@ def _charts_alike(old: str, new: str) -> bool:
     return (
         text == new_text
         and np.allclose(numbers, new_numbers, rtol=0, atol=POINTS)
-        and all(map(_pictures_alike, pictures, new_pictures))
+        and all(map(_pictures_alike, pictures, new_pictures, strict=True))
     )
 
 

@@ -121,7 +121,7 @@ class Explorer:
                 {"name": name, "label": label, "options": list(options.items())}
                 for name, (label, options) in self.switches.items()
             ],
-            "takes": list(map(self._described, self.takes, recordings)),
+            "takes": list(map(self._described, self.takes, recordings, strict=True)),
             "views": {
                 env: {name: view.described(runs) for name, view in self.views.items()}
                 for env, runs in by_car.items()
