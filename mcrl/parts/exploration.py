@@ -70,8 +70,8 @@ class EpsilonGreedy:
         self.random = Streams(seeds, "exploration")
         self.episodes = np.zeros(len(seeds))
         self.epsilon = np.full((len(seeds), 1), settings.epsilon)
-        self.held_action = np.zeros((len(seeds), 1), np.intp)
-        self.steps_held = np.zeros((len(seeds), 1), np.intp)  # how many are still to come
+        self.held_action: Array = np.zeros((len(seeds), 1), np.intp)
+        self.steps_held: Array = np.zeros((len(seeds), 1), np.intp)  # how many are still to come
         self.ended = np.ones((len(seeds), 1), bool)
         self.promised: Array | None = None
         self.progress: Array | None = None

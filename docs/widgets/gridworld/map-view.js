@@ -67,6 +67,7 @@ export function createMap(lab) {
         const reward = world.reward(state);
         setText(label, kind === "wall" ? "" : `${reward > 0 ? "+" : ""}${signed(reward, 0)}`);
         square.setSymbol(TERMINAL_PATHS[kind] ?? "");
+        if (kind !== "wall") description += `, ${label.textContent}`;
       }
       setText(square.tag, kind === "floor" ? "" : capital(kind));
       cell.ariaLabel = description;

@@ -79,7 +79,7 @@ export function createGrid(car, aids, onPick) {
         each.lastChild.textContent = numbered && place >= 0 ? place + 1 : "";
         each.style.setProperty("--good", `${100 * good}%`);
         each.dataset.lane = numbered ? place : -1;
-        each.ariaLabel = `${cell.title}: ${text}`;
+        each.ariaLabel = `${cell.title}: ${text}${numbered && place >= 0 ? `, ${place + 1} in the race` : ""}`;
         each.ariaPressed = place >= 0;
       }
       if (element.contains(document.activeElement)) return;

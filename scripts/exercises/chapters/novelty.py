@@ -7,7 +7,7 @@ from mcrl.aids.counts import count_bonus
 
 
 def counted(visits: list[int], cell: int, scale: float) -> tuple[Any, ...]:
-    after = np.array(visits) + (np.arange(len(visits)) == cell)
+    after: Any = np.array(visits) + (np.arange(len(visits)) == cell)
     return count_bonus(after[cell], scale), after
 
 

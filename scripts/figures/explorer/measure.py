@@ -76,7 +76,7 @@ def by_snapshot(run: Run) -> dict[str, Array | None]:
     visits = history.visits_at.swapaxes(0, 1)
     aid = "potential_map" if recipe.shaping and not recipe.bonus else "bonus_map"
     return {
-        name: None if first is None else np.stack([frame[name] for frame in frames], axis=1)  # type: ignore[misc]
+        name: None if first is None else np.stack([frame[name] for frame in frames], axis=1)
         for name, first in frames[0].items()
     } | {
         "visit_map": np.ma.log2(visits).round().filled(np.nan),

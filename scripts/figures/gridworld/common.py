@@ -78,7 +78,8 @@ def route_map(world: GridWorld, path: list[int], ax: Axes | None = None, title: 
 
 def arrives_in(summary: Summary, moves: int = SHORTEST) -> Array:
     """Which seeds' greedy policies reach the goal in this many moves."""
-    return (summary.score.successes & (summary.score.steps == moves)).all(axis=1)
+    arrived = np.asarray(summary.score.successes)
+    return (arrived & (summary.score.steps == moves)).all(axis=1)
 
 
 def final_start(summary: Summary) -> Array:

@@ -61,7 +61,7 @@ def cem_search(out: Output) -> None:
         elites = candidates[np.argsort(-scores, kind="stable")[:6]]
         with plots.drawing(size=(2.5, 2.6)) as ax:
             ax.imshow(landscape, shades, origin="lower", extent=(-REACH, REACH, -REACH, REACH))
-            ax.add_patch(Ellipse(tuple(mean), *4 * spread, fill=False, color=INK, lw=1, ls="--"))
+            ax.add_patch(Ellipse(mean.tolist(), *4 * spread, fill=False, color=INK, lw=1, ls="--"))
             ax.plot(*candidates.T, "o", color=MUTED, ms=3, mew=0)
             ax.plot(*elites.T, "D", color=INK, mec=PAPER, ms=5, mew=0.7)
             ax.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), xlabel="Slope", ylabel="Offset")

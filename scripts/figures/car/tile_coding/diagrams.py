@@ -1,5 +1,7 @@
 """Diagrams of how tiles and traces spread one update, worked with the agent's own parts."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 from matplotlib.figure import Figure
@@ -31,7 +33,7 @@ def overlap() -> Figure:
             lines = np.arange(4)[:, None] - shift
             ax.vlines(lines[:, 0], 0, 3, color=colour, lw=0.7, alpha=0.45)
             ax.hlines(lines[:, 1], 0, 3, color=colour, lw=0.7, alpha=0.45)
-            corner = np.floor(state + shift) - shift
+            corner: Any = np.floor(state + shift) - shift
             ax.add_patch(Rectangle(corner, 1, 1, color=colour, alpha=0.2, lw=0))
             ax.add_patch(Rectangle(corner, 1, 1, fill=False, color=colour, lw=2, zorder=3))
             x, y = corner + ((0.05, 0.8), (0.45, 0.8), (0.45, 0.06))[index]

@@ -15,7 +15,7 @@ def greedy_test(agent: Agent, start_positions: Array) -> tuple[Array, Array]:
     car = CARS[CAR]
     position = np.tile(start_positions, (len(agent.seeds), 1))
     velocity, steps = np.zeros_like(position), np.zeros_like(position)
-    arrived = np.zeros(position.shape, bool)
+    arrived: Array = np.zeros(position.shape, bool)
     for _ in range(car.max_steps):
         obs = np.stack([position, velocity], axis=-1).astype(np.float32)
         position, velocity = car.drive(position, velocity, agent.act(obs, greedy=True) - 1)
