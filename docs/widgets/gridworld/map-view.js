@@ -85,7 +85,7 @@ function createSquare() {
   const symbol = icon("");
   const label = span("gw-number");
   const tag = span("gw-tag");
-  const cell = html("div", { class: "gw-square gw-shaded", role: "gridcell" }, tag, symbol, label);
+  const cell = html("div", { class: "gw-square gw-shaded", role: "gridcell" }, tag, symbol, " ", label);
   return { cell, label, tag, setSymbol: (path) => symbol.firstChild.setAttribute("d", path) };
 }
 

@@ -31,7 +31,7 @@ export function createGrid(car, aids, onPick) {
   const cells = new Map();
 
   function cellButton(cell) {
-    const element = button([span(""), span("study-badge")], () => onPick(cell, element), { class: "study-cell", value: cell.name });
+    const element = button([span(""), " ", span("study-badge")], () => onPick(cell, element), { class: "study-cell", value: cell.name });
     cells.set(element, cell);
     return element;
   }
@@ -76,10 +76,11 @@ export function createGrid(car, aids, onPick) {
         const [text, good] = measure.read(car, cell);
         const place = picked.indexOf(cell);
         each.firstChild.textContent = text;
-        each.lastChild.textContent = numbered && place >= 0 ? place + 1 : "";
+        const badge = numbered && place >= 0 ? place + 1 : "";
+        each.lastChild.textContent = badge;
         each.style.setProperty("--good", `${100 * good}%`);
         each.dataset.lane = numbered ? place : -1;
-        each.ariaLabel = `${cell.title}: ${text}${numbered && place >= 0 ? `, ${place + 1} in the race` : ""}`;
+        each.ariaLabel = `${cell.title}: ${text}${badge && `, ${badge} in the race`}`;
         each.ariaPressed = place >= 0;
       }
       if (element.contains(document.activeElement)) return;

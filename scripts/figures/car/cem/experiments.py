@@ -59,9 +59,10 @@ def cem_search(out: Output) -> None:
         candidates = mean + spread * rng.standard_normal((40, 2))
         scores = toy_scores(candidates)
         elites = candidates[np.argsort(-scores, kind="stable")[:6]]
+        x, y = mean
         with plots.drawing(size=(2.5, 2.6)) as ax:
             ax.imshow(landscape, shades, origin="lower", extent=(-REACH, REACH, -REACH, REACH))
-            ax.add_patch(Ellipse(mean.tolist(), *4 * spread, fill=False, color=INK, lw=1, ls="--"))
+            ax.add_patch(Ellipse((x, y), *4 * spread, fill=False, color=INK, lw=1, ls="--"))
             ax.plot(*candidates.T, "o", color=MUTED, ms=3, mew=0)
             ax.plot(*elites.T, "D", color=INK, mec=PAPER, ms=5, mew=0.7)
             ax.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), xlabel="Slope", ylabel="Offset")
