@@ -104,7 +104,7 @@ def test_the_grid_shows_each_measure_of_every_cell(visit_results):
         "Solved": lambda summary: f"{seeds_that_solved(summary)}/20",
     }.items():
         widget.get_by_label("Cells show").select_option(label=measure)
-        assert widget.locator(".study-cell").all_text_contents() == list(map(read, summaries))
+        assert widget.locator(".study-cell").all_inner_texts() == list(map(read, summaries))
     widget.get_by_label("Cells show").select_option(label="Final return")
     texts = widget.locator(".study-cell").all_text_contents()
     shown = [float(text.replace("−", "-")) for text in texts]
