@@ -67,6 +67,7 @@ def test_the_installed_commands_work_with_the_oldest_libraries_admitted(package,
 @pytest.mark.parametrize("python", SUPPORTED)
 def test_no_pin_refuses_a_supported_python(python):
     suits = admits(python)
+    assert len(pinned()) > 100
     assert [pin for pin in pinned() if not suits[name_of(pin)]] == []
 
 
